@@ -58,8 +58,10 @@ const BY_WORDING: [(&[&str], &str); 11] = [
         "add `layout(local_size_x = 64) in;` ahead of main()",
     ),
     (&["too much shared memory"], "OpenGL 4.3 guarantees 32,768 bytes; use a smaller tile"),
-    (&["unexpected end of file", "unexpected $end", "pre-mature eof"], "a `{` is never closed"),
+    (EARLY_END, "a `{` is never closed, or the last declaration lacks its `;`"),
 ];
+
+const EARLY_END: &[&str] = &["unexpected end of file", "unexpected $end", "pre-mature eof"];
 
 static UNDECLARED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     patterns(&[
@@ -92,8 +94,11 @@ pub(super) fn undeclared_name(message: &str) -> Option<&str> {
 pub(super) fn likely_line(message: &str, source: &Source) -> Option<usize> {
     let has = |line: &str, name: &str| tokens(line).any(|word| word == name);
     let mut lines = (1..).zip(source.text.lines());
-    let found = if message.to_lowercase().contains("shared memory") {
+    let wording = message.to_lowercase();
+    let found = if wording.contains("shared memory") {
         lines.find(|(_, line)| tokens(line).next() == Some("shared"))
+    } else if EARLY_END.iter().any(|it| wording.contains(it)) {
+        lines.filter(|(_, line)| !line.trim().is_empty()).last()
     } else {
         let name = message.split(['`', '\'', '"']).nth(1)?;
         let mentions: Vec<(usize, &str)> = lines.filter(|(_, line)| has(line, name)).collect();

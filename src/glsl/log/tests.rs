@@ -34,6 +34,13 @@ fn an_undeclared_name_is_reported_once_by_every_vendor() {
 }
 
 #[test]
+fn an_early_end_with_no_line_is_put_at_the_last_one() {
+    let log = "(0) : error C0000: syntax error, unexpected $end at token \"<EOF>\"";
+    let message = explained("if (true) {", log);
+    assert!(message.contains("my.comp:4") && message.contains("never closed"), "{message}");
+}
+
+#[test]
 fn an_unsigned_position_gets_its_fix_from_every_vendor() {
     let logs = [
         "0(4) : error C1115: unable to find compatible overloaded function \
