@@ -48,7 +48,7 @@ pub(crate) fn line(demo: &str, row: &BenchRow, width: usize) -> String {
     let (_, scale, prefix) = prefix.unwrap_or((0.0, 1.0, ""));
     let rate = format!("{:8.2} {prefix}{}/s", rate / scale, row.work.unit);
     let figure = |(name, value): &(String, f64)| match value.abs() {
-        0.0 | 0.001.. => format!("{name} {value:.3}"),
+        0.0 | 0.01.. => format!("{name} {value:.3}"),
         _ => format!("{name} {value:.2e}"),
     };
     let figures: Vec<String> = row.figures.iter().map(figure).collect();
