@@ -39,21 +39,23 @@ impl Sort {
 
     /// Prepares [`Sort::keys`] for up to `capacity` keys. Scratch memory is a little over a copy.
     pub fn new(gpu: &Gpu, capacity: usize) -> Result<Self> {
-        Self::with_tiling(gpu, capacity, false, Self::tiling(gpu))
+        Self::with_tiling(gpu, capacity, false, Self::tiling(gpu, capacity))
     }
 
     /// Prepares [`Sort::pairs`] for up to `capacity` pairs. Scratch memory is a little over a copy.
     pub fn with_values(gpu: &Gpu, capacity: usize) -> Result<Self> {
-        Self::with_tiling(gpu, capacity, true, Self::tiling(gpu))
+        Self::with_tiling(gpu, capacity, true, Self::tiling(gpu, capacity))
     }
 
-    /// Larger tiles make longer runs of writes and fewer statuses.
-    pub(crate) fn tiling(gpu: &Gpu) -> Tiling {
+    /// Larger tiles make longer runs of writes and fewer statuses. Smaller ones finish sooner.
+    pub(crate) fn tiling(gpu: &Gpu, count: usize) -> Tiling {
         let best_first: &[(u32, u32)] = match (gpu.is_software(), has_subgroups(gpu)) {
             // A larger tile is no faster on a CPU, and takes longer to compile.
             (true, _) => &[(256, 12)],
             // Few items, since other GPUs have fewer registers for an invocation.
             (false, false) => &[(384, 22), (256, 21)],
+            // In a short sort, much of the card would idle while the last large tiles finish.
+            (false, true) if count <= 1 << 24 => &[(512, 15), (256, 21)],
             (false, true) => &[(256, 38), (256, 21)],
         };
         let fitting = best_first.iter().find(|&&shape| Self::fits(gpu, shape));

@@ -15,7 +15,7 @@ pub(super) fn bench(gpu: &Gpu, params: &Params, bench: &mut Bench) -> Result<()>
     let mut timings = TimingComparison::new(gpu, params, bench, 1 << 26);
     let count = timings.count;
     let group_size = TimingComparison::GROUP_SIZE;
-    let usual = Sort::tiling(gpu);
+    let usual = Sort::tiling(gpu, count);
 
     timings.unit = "keys";
     timings.result_arrays = 1;

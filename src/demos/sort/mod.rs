@@ -125,7 +125,7 @@ fn create(gpu: &Gpu, setup: &mut Setup) -> Result<Box<dyn Demo>> {
         }
         Method::Bitonic => steps::create(gpu, &numbers.values, group_size(params))?,
         Method::Radix => {
-            let tiling = with_patience(Sort::tiling(gpu), params)?;
+            let tiling = with_patience(Sort::tiling(gpu, numbers.len()), params)?;
             radix::create(gpu, numbers.len(), has_values, tiling)?
         }
     };
