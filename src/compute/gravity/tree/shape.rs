@@ -18,7 +18,8 @@ pub(crate) struct TreeShape {
 }
 
 impl TreeShape {
-    /// The same on every device, so that every device opens the same cells.
+    /// The same on every device, so that every device opens the same cells. Groups of 64 are
+    /// no faster on an H200, and slower on llvmpipe.
     pub(crate) const DEFAULT: Self =
         Self { leaf_size: 8, bodies_each: 4, is_tuned: true, group_size: 96, district_size: 1024 };
     pub(crate) const PLAIN: Self = Self { is_tuned: false, ..Self::DEFAULT };

@@ -44,7 +44,7 @@ bool make_handover(uint outer) {
     if (room < 2u * LIST) return false;
     float pull = estimate_pull(outer, max_bodies_at(level));
     // A district's error reaches all its bodies, and a stricter limit costs little here.
-    allowed_error = tolerance() * pull * (level == 1u ? 0.4 : 0.2);
+    allowed_error = 0.35 * tolerance() * pull;
     begin_walk(outer);
     listed = 0u;
     walk(MAX_ROUNDS);

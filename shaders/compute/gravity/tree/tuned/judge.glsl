@@ -8,7 +8,7 @@ float allowed_error;
 // about as fast as theta^4. The more bodies there are, the fewer cells come near the limit, so it
 // can be wider for the same error in the sum.
 float tolerance() {
-    float usual = clamp(1.88e-5 * sqrt(sqrt(float(count))), 4e-4, 1.2e-3);
+    float usual = clamp(5.4e-7 * sqrt(float(count)), 4e-4, 1.1e-3);
     return usual * (theta * theta) * (theta * theta);
 }
 
@@ -36,8 +36,8 @@ Acceptance test_node(Node node) {
     // those that gave the least work for the error, in a star cluster and in two galaxies.
     float home_angle = home_radius * inverse_distance(centre - home_centre);
     float squared = home_angle * home_angle;
-    float mass = node.point.w * (IS_DISTRICT != 0 ? home_angle : 0.6);
-    float missed = (mass * squared + 1.2 * spread) * (squared * inverse_squared);
+    float mass = node.point.w * (IS_DISTRICT != 0 ? home_angle : 0.7);
+    float missed = (mass * squared + 0.7 * spread) * (squared * inverse_squared);
     bool is_too_wide = home_angle > theta || error + missed > 0.6 * allowed_error;
     return Acceptance(!is_too_near, !is_too_near && !is_too_wide);
 }

@@ -69,18 +69,26 @@ void add_tile_of_bodies(uint taken) {
     }
 }
 
+// Each turn loads a tile and sums the one before it, so that the load is not waited for.
 void add_leaves() {
-    uint leaves_before = 0u;
-    for (uint first = 0u; first < body_count; first += 32u) {
-        uint starts = leaf_starts[first / 32u], place = first + lane();
-        uint leaves_so_far = leaves_before + bitCount(starts << (31u - lane()));
-        uint body = near_list[NEAR_CAPACITY - leaves_so_far] + place;
-        tile[lane()] = place < body_count ? positions[body] : NO_BODY;
+    uint leaves_before = 0u, body = 0u, loaded = 0u;
+    vec4 source = NO_BODY;
+    for (uint first = 0u; first < body_count + 32u; first += 32u) {
+        tile[lane()] = source;
         if (POTENTIAL != 0) tile_bodies[lane()] = body;
         barrier();
-        add_tile_of_bodies(min(body_count - first, 32u));
+        source = NO_BODY;
+        uint place = first + lane();
+        if (place < body_count) {
+            uint starts = leaf_starts[first / 32u];
+            uint leaves_so_far = leaves_before + bitCount(starts << (31u - lane()));
+            body = near_list[NEAR_CAPACITY - leaves_so_far] + place;
+            source = positions[body];
+            leaves_before += bitCount(starts);
+        }
+        add_tile_of_bodies(loaded);
         barrier();
-        leaves_before += bitCount(starts);
+        loaded = min(body_count - first, 32u);
     }
 }
 
