@@ -10,6 +10,8 @@ const STEPS_PER_SECOND: f64 = FRAMES_PER_SECOND as f64;
 #[derive(Default)]
 pub(super) struct Pace {
     last_frame: Option<Instant>,
+    /// How many frames in a row have had more than one step due.
+    frames_behind: u32,
     /// In steps. Slightly negative after a step that was taken early.
     owed: f64,
     last_input: Option<Instant>,
@@ -20,7 +22,9 @@ pub(super) struct Pace {
 impl Pace {
     /// A frame takes no further step once it has spent this long. The rest are dropped, so that a
     /// slow device falls behind. Owing them would make each frame longer than the last.
-    pub(super) const CATCH_UP_BUDGET: Duration = Duration::from_millis(25);
+    const CATCH_UP_BUDGET: Duration = Duration::from_millis(25);
+    /// A step this short is not what makes a frame late.
+    const SHORT_STEP: Duration = Duration::from_millis(2);
     /// A longer gap means a hidden window or a stopped process, and is not made up for.
     const LONGEST_GAP: Duration = Duration::from_millis(250);
     /// Work that takes longer than this makes the panels lag.
@@ -41,7 +45,19 @@ impl Pace {
         let is_close = (self.owed - passed.round()).abs() < 0.75;
         let steps = if is_close { passed.round() } else { self.owed.round().max(0.0) };
         self.owed -= steps;
+        self.frames_behind = if steps > 1.0 { self.frames_behind.saturating_add(1) } else { 0 };
         steps as u32
+    }
+
+    /// Whether a frame that has `spent` this long on `steps` steps should take another that is due.
+    ///
+    /// Two long steps can miss a refresh, which makes two more due, and so on at half the frame
+    /// rate. So a frame now and then tries just one. On a slow display that never helps, so the
+    /// trials grow rarer.
+    pub(super) fn has_time_after(&self, steps: u32, spent: Duration) -> bool {
+        let is_trial = self.frames_behind > 1 && self.frames_behind.is_power_of_two();
+        let are_steps_long = spent >= steps * Self::SHORT_STEP;
+        steps == 0 || spent < Self::CATCH_UP_BUDGET && !(is_trial && are_steps_long)
     }
 
     /// When a whole step will be owed.
@@ -87,6 +103,41 @@ mod tests {
         // This display is 3.6 frames short in a minute.
         let uneven = steps_at(59.94, 0.003).into_iter().filter(|&steps| steps != 1).count();
         assert!((3..=4).contains(&uneven), "{uneven}");
+    }
+
+    /// Frames and steps in ten seconds on a display with vsync. Frame 10 has a delay of 100 ms.
+    fn rates_with(hertz: f64, step_ms: u32, draw_ms: u32) -> (u32, u32) {
+        let (mut pace, start) = (Pace::default(), Instant::now());
+        let (mut refreshes, mut frames, mut all_steps) = (0.0, 0, 0);
+        let step = Duration::from_millis(step_ms.into());
+        while refreshes < 10.0 * hertz {
+            let due = pace.steps_due(start + Duration::from_secs_f64(refreshes / hertz));
+            let taken = (0..due).take_while(|&done| pace.has_time_after(done, done * step));
+            let steps = taken.count() as u32;
+            let work_ms = steps * step_ms + draw_ms + if frames == 10 { 100 } else { 0 };
+            refreshes += (f64::from(work_ms) * hertz / 1000.0).ceil();
+            frames += 1;
+            all_steps += steps;
+        }
+        (frames, all_steps)
+    }
+
+    #[test]
+    fn one_late_frame_does_not_halve_the_frame_rate() {
+        for step_ms in [1, 6, 8, 10, 13] {
+            let (frames, _) = rates_with(60.0, step_ms, 3);
+            assert!(frames > 585, "{frames} frames with steps of {step_ms} ms");
+        }
+    }
+
+    #[test]
+    fn steps_that_fit_keep_their_speed_on_a_slow_display_or_with_slow_drawing() {
+        for (hertz, step_ms, draw_ms) in
+            [(30.0, 10, 3), (50.0, 4, 3), (24.0, 5, 3), (35.0, 1, 3), (60.0, 10, 8), (60.0, 1, 50)]
+        {
+            let (_, steps) = rates_with(hertz, step_ms, draw_ms);
+            assert!(steps > 575, "{steps} steps at {hertz} Hz, of {step_ms} and {draw_ms} ms");
+        }
     }
 
     #[test]

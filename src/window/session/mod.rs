@@ -260,7 +260,7 @@ impl<'a> Session<'a> {
     /// Returns how many of the `due` steps there was time for.
     fn play(&mut self, due: u32, started: Instant) -> Result<u32> {
         let mut steps = 0;
-        while steps < due && (steps == 0 || started.elapsed() < Pace::CATCH_UP_BUDGET) {
+        while steps < due && self.pace.has_time_after(steps, started.elapsed()) {
             self.step(true)?;
             steps += 1;
             if due > 1 {
