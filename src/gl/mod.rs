@@ -11,7 +11,8 @@
 //!
 //! Where the driver is handed a pointer, two more hold. No pixel buffer stays bound and no
 //! pixel-store setting but the alignment is ever changed, so a transfer moves exactly the texels
-//! that it names. And no length reaches 2 GiB, where OpenGL's `int` would turn negative.
+//! that it names. And no length that OpenGL takes as an `int` reaches 2 GiB, where it would turn
+//! negative.
 //!
 //! What a shader does is beyond these promises, and so are the counts that it stores for an
 //! indirect command. The context is a robust one if the driver has that, but an index outside a
@@ -38,6 +39,7 @@ mod inventory;
 mod large_pages;
 mod limits;
 mod loop_cap;
+mod mesa_barrier;
 mod minimum;
 mod program;
 mod quad;

@@ -104,22 +104,42 @@ impl Gpu {
         source: &Source,
         program: Option<glow::Program>,
     ) -> Result<String> {
+        if stage == glow::COMPUTE_SHADER
+            && let Some(text) = self.with_safe_barriers(&source.text)
+            && let Ok(log) = self.compile_text(stage, &text, source, program)
+        {
+            return Ok(log);
+        }
+        self.compile_text(stage, &source.text, source, program)
+    }
+
+    /// `text` has the lines of `source`. If it compiles, it is attached to `program`.
+    fn compile_text(
+        &self,
+        stage: u32,
+        text: &str,
+        source: &Source,
+        program: Option<glow::Program>,
+    ) -> Result<String> {
         let (gl, get_log) = (self.gl(), self.0.entry_points.get_shader_info_log);
         // glow casts the length, and a negative one tells the driver to read on to a zero byte.
-        i32::try_from(source.text.len()).map_err(|_| {
+        i32::try_from(text.len()).map_err(|_| {
             Error::bad_input("a shader is over the limit of 2 GiB").at(source.name())
         })?;
         // SAFETY: the context is current, glow passes the text with its length, and `get_log` is
         // the function for a shader.
         let (compiled, compile_log) = unsafe {
             let shader = gl.create_shader(stage).map_err(Error::no_opengl)?;
-            gl.shader_source(shader, &source.text);
+            gl.shader_source(shader, text);
             gl.compile_shader(shader);
-            let outcome = (gl.get_shader_compile_status(shader), info_log(get_log, shader.0.get()));
+            let compiled = gl.get_shader_compile_status(shader);
+            let compile_log = info_log(get_log, shader.0.get());
+            if compiled && let Some(program) = program {
+                gl.attach_shader(program, shader);
+            }
             // An attached shader is really deleted only when its program is.
-            program.inspect(|&program| gl.attach_shader(program, shader));
             gl.delete_shader(shader);
-            outcome
+            (compiled, compile_log)
         };
         // On a lost context every shader fails, through no fault of its own.
         self.check_reset()?;
