@@ -91,6 +91,40 @@ fn the_descriptor_of_large_pages_is_closed_only_if_the_import_fails() {
     outcome.exits(0).says("the descriptor is closed");
 }
 
+/// Runs `statements` on a block `b` in large pages. It is one word over 128 MiB, and starts with 7.
+fn run_in_large_pages(statements: &str, options: &str, more: &[(&str, &str)]) -> (Folder, Outcome) {
+    let folder = Folder::new();
+    let head = "#version 430\nlayout(local_size_x = 1) in;
+        layout(std430, binding = 0) buffer B { uint b[]; };
+        layout(std430, binding = 1) buffer Answer { uint answer; };";
+    folder.write("a.comp", format!("{head}\nvoid main() {{ {statements} }}"));
+    folder.write("b.bin", 7u32.to_le_bytes());
+    let file = std::fs::File::options().write(true).open(folder.path("b.bin")).unwrap();
+    file.set_len((128 << 20) + 4).unwrap();
+    let nvidia = [("MOCK_VENDOR", "NVIDIA Corporation"), ("MOCK_BLOCK_BYTES", "268435456")];
+    let arguments = format!("a.comp --headless --size 8x8 --groups 1 --buffer b=b.bin {options}");
+    let outcome = run_mocked(&folder, &[&nvidia, more].concat(), &arguments);
+    (folder, outcome)
+}
+
+#[test]
+fn a_buffer_takes_whole_large_pages_and_its_padding_is_not_seen() {
+    let (folder, outcome) = run_in_large_pages("answer = b.length();", "--dump Answer=a.txt", &[]);
+    outcome.exits(0).says(&format!("{} bytes are imported", 130 << 20));
+    assert_eq!(folder.read("a.txt").trim(), "33554433");
+
+    let (_, outcome) = run_in_large_pages("answer = b[33554433u + answer];", "--verify", &[]);
+    outcome.exits(1).says("error[out-of-range]");
+}
+
+#[test]
+fn large_pages_that_lose_their_contents_are_not_used() {
+    let lost = [("MOCK_PAGES_LOST", "1")];
+    let (folder, outcome) = run_in_large_pages("answer = b[0];", "--dump Answer=a.txt", &lost);
+    outcome.exits(0).says("bytes are imported");
+    assert_eq!(folder.read("a.txt").trim(), "7");
+}
+
 #[test]
 fn minimum_limits_refuses_what_only_this_driver_has_room_for() {
     let (folder, file) = (Folder::new(), project("tests/drivers/ten_outputs.comp"));

@@ -81,23 +81,21 @@ impl<T: Pod> Buffer<T> {
                 "`{label}` needs {len} elements, and a storage block on this device holds {most}"
             )));
         }
-        // SAFETY: the context is current.
-        let id = unsafe { gpu.gl().create_buffer() }.map_err(Error::no_opengl)?;
         let (bytes, is_staging) = (len * size_of::<T>(), usage == glow::STREAM_READ);
+        let in_large_pages = if is_staging { None } else { gpu.buffer_in_large_pages(bytes)? };
+        let id = match in_large_pages {
+            Some(id) => id,
+            // SAFETY: the context is current, and no data is passed. The block limit is below 2 GiB.
+            None => unsafe {
+                let id = gpu.gl().create_buffer().map_err(Error::no_opengl)?;
+                gpu.gl().bind_buffer(glow::COPY_WRITE_BUFFER, Some(id));
+                // An empty buffer still has to be bindable.
+                gpu.gl().buffer_data_size(glow::COPY_WRITE_BUFFER, bytes.max(1) as i32, usage);
+                id
+            },
+        };
         let buffer =
             Self::handle_on(gpu.own(label, Object::Buffer { id, bytes, is_staging }), id, len);
-        // SAFETY: the context is current, and no data is passed. The block limit is below 2 GiB.
-        unsafe {
-            gpu.gl().bind_buffer(glow::COPY_WRITE_BUFFER, Some(id));
-            if usage != glow::DYNAMIC_COPY || !gpu.store_in_large_pages(buffer.bytes())? {
-                // An empty buffer still has to be bindable.
-                gpu.gl().buffer_data_size(
-                    glow::COPY_WRITE_BUFFER,
-                    buffer.bytes().max(1) as i32,
-                    usage,
-                );
-            }
-        }
         gpu.check_errors().map_err(|error| error.at(format!("cannot allocate `{label}`")))?;
         Ok(buffer)
     }

@@ -161,9 +161,9 @@ impl Gpu {
         };
         let (index, label) = (slot.index(), &buffer.history.label);
         self.trace(|| format!("glBindBufferBase(GL_{target_name}_BUFFER, {index}, {label})"));
-        self.remember(slot, &buffer.history, access, Some(buffer.len() * size_of::<T>()));
-        // SAFETY: the context is current.
-        unsafe { self.gl().bind_buffer_base(target, index, Some(buffer.id)) }
+        let bytes = buffer.len() * size_of::<T>();
+        self.remember(slot, &buffer.history, access, Some(bytes));
+        self.bind_bytes(target, index, buffer.id, bytes);
     }
 
     /// `glMemoryBarrier`: orders earlier shader stores before the later uses that `bits` name.

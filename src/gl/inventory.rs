@@ -110,6 +110,14 @@ impl Gpu {
         entries.iter().filter_map(|it| it.allocation.upgrade()).map(|it| it.object.bytes()).sum()
     }
 
+    /// The size that a live buffer was made with. The driver's may include padding.
+    pub(super) fn bytes_of(&self, buffer: glow::Buffer) -> usize {
+        let entries = self.0.inventory.borrow();
+        let mut objects = entries.iter().filter_map(|it| Some(it.allocation.upgrade()?.object));
+        let found = objects.find(|it| matches!(it, Object::Buffer { id, .. } if *id == buffer));
+        found.map_or(0, Object::bytes)
+    }
+
     /// From the oldest to the newest, without the staging buffers of read-backs.
     pub(crate) fn live_resources(&self) -> Vec<Live> {
         let mut resources = Vec::new();

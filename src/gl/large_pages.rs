@@ -52,33 +52,61 @@ impl Gpu {
         self.large_page_source().is_some()
     }
 
-    /// Gives the buffer bound to `COPY_WRITE_BUFFER` storage in large pages, if that is possible
-    /// and worth while. Returns whether it did.
-    pub(super) fn store_in_large_pages(&self, bytes: usize) -> Result<bool> {
+    /// A new buffer of at least `bytes` in large pages, if that is possible and worth while.
+    pub(super) fn buffer_in_large_pages(&self, bytes: usize) -> Result<Option<glow::Buffer>> {
         if bytes < SMALLEST_BYTES {
-            return Ok(false);
+            return Ok(None);
         }
         // A refusal below is passed over, and must not take an earlier command's error with it.
         self.check_errors()?;
-        let Some((functions, driver, device)) = self.large_page_source() else { return Ok(false) };
+        let Some((functions, driver, device)) = self.large_page_source() else { return Ok(None) };
+        // The buffer takes all of its last page. Otherwise NVIDIA's driver now and then maps
+        // nothing, with no error: every store is lost, and every load gives zero.
         let whole_pages = bytes.next_multiple_of(PAGE_BYTES);
-        let Some(descriptor) = allocate(driver, device, whole_pages) else { return Ok(false) };
+        let Some(descriptor) = allocate(driver, device, whole_pages) else { return Ok(None) };
+        let (gl, target) = (self.gl(), glow::COPY_WRITE_BUFFER);
         let mut memory = 0;
         // SAFETY: the context is current and has the extension. GL takes the descriptor over only
         // if the import succeeds, and the buffer keeps the memory alive once its name is deleted.
         unsafe {
             (functions.create)(1, &mut memory);
             (functions.import_fd)(memory, whole_pages as u64, HANDLE_TYPE_OPAQUE_FD, descriptor);
-            let is_imported = self.check_errors().is_ok();
-            if is_imported {
-                (functions.buffer_storage)(glow::COPY_WRITE_BUFFER, bytes as isize, memory, 0);
-            } else {
+            if self.check_errors().is_err() {
                 // Left open, it would hold the memory that the ordinary buffer is about to need.
                 #[cfg(unix)]
                 drop(<std::os::fd::OwnedFd as std::os::fd::FromRawFd>::from_raw_fd(descriptor));
+                (functions.delete)(1, &memory);
+                return Ok(None);
             }
+            let buffer = gl.create_buffer().map_err(Error::no_opengl)?;
+            gl.bind_buffer(target, Some(buffer));
+            (functions.buffer_storage)(target, whole_pages as isize, memory, 0);
             (functions.delete)(1, &memory);
-            Ok(self.check_errors().is_ok() && is_imported)
+            if !self.keeps_a_word(buffer) {
+                gl.delete_buffer(buffer);
+                return Ok(None);
+            }
+            Ok(Some(buffer))
+        }
+    }
+
+    /// Whether a word that is stored in `buffer` comes back, with no error since the import.
+    fn keeps_a_word(&self, buffer: glow::Buffer) -> bool {
+        const WORD: u32 = 0x600d_da7a;
+        let stored = self.upload_by_copying(buffer, 0, &WORD.to_ne_bytes(), size_of::<u32>());
+        let loaded = stored.and_then(|()| self.peek(buffer, 0, 1));
+        self.check_errors().is_ok() && loaded.is_ok_and(|words| words == [WORD])
+    }
+
+    /// `glBindBufferBase`, without the padding of a last large page, which `length()` would count.
+    pub(super) fn bind_bytes(&self, target: u32, index: u32, buffer: glow::Buffer, bytes: usize) {
+        // SAFETY: the context is current, and the driver checks the range.
+        unsafe {
+            if bytes < SMALLEST_BYTES {
+                self.gl().bind_buffer_base(target, index, Some(buffer));
+            } else {
+                self.gl().bind_buffer_range(target, index, Some(buffer), 0, bytes as i32);
+            }
         }
     }
 
@@ -88,8 +116,7 @@ impl Gpu {
     }
 
     /// An upload that the GPU itself makes, by copying from ordinary buffers of `piece` bytes.
-    /// Imported storage is not promised to take `glBufferSubData`, and NVIDIA's driver has let
-    /// such an upload overtake earlier commands, and be lost.
+    /// Imported storage is not promised to take `glBufferSubData`.
     pub(super) fn upload_by_copying(
         &self,
         buffer: glow::Buffer,

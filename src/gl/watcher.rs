@@ -187,15 +187,7 @@ impl Dispatch<'_> {
         // SAFETY: the context is current, and each of these queries has one value.
         let (len, texture) = unsafe {
             match object {
-                Object::Buffer(buffer) => {
-                    gl.bind_buffer(glow::COPY_READ_BUFFER, Some(buffer));
-                    (
-                        gl.get_buffer_parameter_i32(glow::COPY_READ_BUFFER, glow::BUFFER_SIZE)
-                            as usize
-                            / 4,
-                        None,
-                    )
-                }
+                Object::Buffer(buffer) => (self.gpu.bytes_of(buffer) / 4, None),
                 Object::Texture(texture, target) => {
                     gl.active_texture(SPARE_UNIT);
                     gl.bind_texture(target, Some(texture));

@@ -3,8 +3,10 @@
 //
 //   MOCK_VENDOR=NAME   GL_VENDOR, with subgroups of "32" and with memory objects
 //   MOCK_SHARED_BYTES  the shared memory that is reported
+//   MOCK_BLOCK_BYTES   the largest storage block that is reported
 //   MOCK_RESET=N       the GPU is reset in dispatch N. As on Mesa, glGetError does not tell
 //   MOCK_IMPORT_FAILS  glImportMemoryFdEXT raises an error, and leaves the descriptor to its caller
+//   MOCK_PAGES_LOST    copies into an imported buffer are dropped, with no error
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -20,6 +22,8 @@ enum {
     GUILTY_CONTEXT_RESET = 0x8253,
     MAX_COMPUTE_SHARED_MEMORY_SIZE = 0x8262,
     DYNAMIC_COPY = 0x88ea,
+    COPY_WRITE_BUFFER_BINDING = 0x8f37,
+    MAX_SHADER_STORAGE_BLOCK_SIZE = 0x90de,
     SUBGROUP_SIZE = 0x9532,
     SUBGROUP_SUPPORTED_STAGES = 0x9533,
     SUBGROUP_SUPPORTED_FEATURES = 0x9534,
@@ -48,7 +52,10 @@ static void get_integer(unsigned name, int *value) {
 }
 
 static void get_integer_64(unsigned name, int64_t *value) {
-    if (name == MAX_COMPUTE_SHARED_MEMORY_SIZE) *value = atoi(getenv("MOCK_SHARED_BYTES"));
+    const char *bytes = NULL;
+    if (name == MAX_COMPUTE_SHARED_MEMORY_SIZE) bytes = getenv("MOCK_SHARED_BYTES");
+    if (name == MAX_SHADER_STORAGE_BLOCK_SIZE) bytes = getenv("MOCK_BLOCK_BYTES");
+    if (bytes) *value = atoi(bytes);
     else REAL("glGetInteger64v", get_integer_64)(name, value);
 }
 
@@ -89,8 +96,29 @@ static void buffer_data(unsigned target, intptr_t bytes, const void *data, unsig
     REAL("glBufferData", buffer_data)(target, bytes, data, usage);
 }
 
+static int written_buffer(void) {
+    int name;
+    get_integer(COPY_WRITE_BUFFER_BINDING, &name);
+    return name;
+}
+
+static int imported_buffer;
+
 static void buffer_storage_memory(unsigned target, intptr_t bytes) {
-    if (!getenv("MOCK_IMPORT_FAILS")) buffer_data(target, bytes, NULL, DYNAMIC_COPY);
+    buffer_data(target, bytes, NULL, DYNAMIC_COPY);
+    imported_buffer = written_buffer();
+    fprintf(stderr, "%ld bytes are imported\n", (long)bytes);
+}
+
+static void copy_buffer(unsigned from, unsigned to, intptr_t start, intptr_t at, intptr_t bytes) {
+    if (written_buffer() == imported_buffer) return;
+    REAL("glCopyBufferSubData", copy_buffer)(from, to, start, at, bytes);
+}
+
+// A deleted name may be given out again.
+static void delete_buffers(int count, const int *names) {
+    if (names[0] == imported_buffer) imported_buffer = 0;
+    REAL("glDeleteBuffers", delete_buffers)(count, names);
 }
 
 __attribute__((destructor)) static void report_descriptor(void) {
@@ -131,7 +159,10 @@ static void *get_proc_address(const char *name) {
         {"MOCK_VENDOR", "glDeleteMemoryObjectsEXT", do_nothing},
         {"MOCK_VENDOR", "glImportMemoryFdEXT", import_memory},
         {"MOCK_VENDOR", "glBufferStorageMemEXT", buffer_storage_memory},
+        {"MOCK_PAGES_LOST", "glCopyBufferSubData", copy_buffer},
+        {"MOCK_PAGES_LOST", "glDeleteBuffers", delete_buffers},
         {"MOCK_SHARED_BYTES", "glGetInteger64v", get_integer_64},
+        {"MOCK_BLOCK_BYTES", "glGetInteger64v", get_integer_64},
         {"MOCK_RESET", "glDispatchCompute", dispatch},
         {"MOCK_RESET", "glGetGraphicsResetStatus", get_reset_status},
     };
