@@ -3,20 +3,18 @@
 use std::cell::RefCell;
 
 use super::{Method, Start};
-use crate::Result;
 use crate::compute::gravity::{Adaptive, Law, Tree};
 use crate::demos::nbody::params::IntegratorChoice;
 use crate::demos::nbody::scenes::{self, SceneName};
 use crate::gl::Gpu;
 use crate::lab::{Params, Stopwatch};
+use crate::{Result, console};
 
 /// A step's share of a frame at 60 Hz. The picture and the panels take the rest.
 const BUDGET_MS: f64 = 10.0;
 /// A galaxy needs this many to look like one. A software renderer gets no more, since the picture
 /// alone takes its whole frame.
 const MIN_BODIES: u32 = 4096;
-/// The most that have been checked on a GPU. See "Large runs on NVIDIA" in docs/platforms.md.
-const MAX_BODIES: u32 = 4 << 20;
 const FIRST_TRIED: u32 = 16_384;
 /// An idle card has clocked down, and takes about this long to speed up.
 const WARM_UP_MS: f64 = 200.0;
@@ -44,6 +42,10 @@ pub(super) fn pick(gpu: &Gpu, params: &Params) -> Result<u32> {
     {
         return Ok(count);
     }
+    // On a large card, some seconds pass before the window shows.
+    console::say(
+        "nbody: timing the GPU, to choose the number of bodies; --set bodies=N skips this",
+    );
     let count = search(most, |count| time_one_step(gpu, params, count))?;
     PICKED.with_borrow_mut(|all| all.push((key, count)));
     Ok(count)
@@ -52,7 +54,7 @@ pub(super) fn pick(gpu: &Gpu, params: &Params) -> Result<u32> {
 /// The CPU makes the scene, and a core takes a few seconds over a million bodies.
 fn max_bodies(gpu: &Gpu) -> u32 {
     let cores = rayon::current_num_threads().min(16) as u32;
-    Tree::max_bodies(gpu).min(cores << 20).min(MAX_BODIES)
+    Tree::max_bodies(gpu).min(cores << 20)
 }
 
 /// How long a step took, and the power of the count by which that grows.
@@ -105,12 +107,16 @@ fn time_one_step(gpu: &Gpu, params: &Params, count: u32) -> Result<Timing> {
     let mut stopwatch = Stopwatch::start();
     let mut spent = 0.0;
     let mut milliseconds = f64::INFINITY;
-    while spent < WARM_UP_MS {
-        bodies.step(gpu)?;
+    // The batches double in length, so that the cost of each wait is shared among ever more steps.
+    // There are at least two, since a busy host may delay any one of them.
+    let mut steps = 1;
+    while spent < WARM_UP_MS || steps <= 2 {
+        (0..steps).try_for_each(|_| bodies.step(gpu))?;
         gpu.finish();
         let lap = stopwatch.lap();
         spent += lap;
-        milliseconds = milliseconds.min(lap);
+        milliseconds = milliseconds.min(lap / f64::from(steps));
+        steps *= 2;
     }
     let power = if matches!(method, Method::Tree(_)) { 1.0 } else { 2.0 };
     Ok(Timing { count, milliseconds, power })
