@@ -2,7 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod common;
-#[expect(dead_code, reason = "only one test here has a window")]
+#[expect(dead_code, reason = "few tests here have a window")]
 mod desktop;
 
 use std::process::Command;
@@ -73,6 +73,17 @@ fn a_reset_closes_the_window_with_status_3() {
     let mut command = desktop.command("checkerboard --size 64x48");
     mock(&desktop.folder, &mut command, &[("MOCK_RESET", "3")]);
     App::start(&desktop.folder, &mut command).outcome().exits(3).says("the GPU was reset");
+}
+
+#[test]
+fn a_save_between_the_compiles_of_two_kernels_is_not_missed() {
+    let (desktop, included) = (Desktop::new(), "shaders/demos/filter/levels.glsl");
+    let text = std::fs::read_to_string(project(included)).unwrap();
+    desktop.folder.write(included, text + "const int saves_now = 1;\n");
+    let mut command = desktop.command("filter --shaders shaders --size 64x48");
+    let save = format!("sed -i s/saves_now/has_saved/ {included}");
+    mock(&desktop.folder, &mut command, &[("MOCK_SAVE", &save)]);
+    desktop.open_command(&mut command).wait_to_say("reloaded filter");
 }
 
 #[test]

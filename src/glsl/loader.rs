@@ -9,7 +9,7 @@ use super::numbering::{Numbering, Placeholders};
 use super::shader::{Origin, Shader};
 use super::source::{Line, Source, SourceFile};
 use super::text::{blank_comments, directive, joined_lines, tokens};
-use super::{drafts, library, preprocessor};
+use super::{drafts, library, pinned, preprocessor};
 use crate::{Error, Result, formats};
 
 /// The most text in one shader, counting a file each time that it is included.
@@ -30,7 +30,7 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
     let name = path.display().to_string();
     match drafts::text(&name) {
         Some(draft) => Ok(draft),
-        None => read_saved_file(drafts::copy(&name).as_deref().unwrap_or(path)),
+        None => pinned::read(drafts::copy(&name).as_deref().unwrap_or(path)),
     }
 }
 
@@ -301,7 +301,7 @@ impl Loader<'_> {
             return Ok(SourceFile { name, path, text });
         }
         let text = match (&path, origin) {
-            (Some(path), _) => read_saved_file(path)?,
+            (Some(path), _) => pinned::read(path)?,
             (None, Origin::Text { text, .. }) => text.clone(),
             (None, _) => library::embedded(name.trim_start_matches("shaders/"))
                 .ok_or_else(|| Error::bad_input(format!("{name} is not built in")))?

@@ -10,6 +10,7 @@ pub(crate) mod log;
 mod macros;
 mod nesting;
 mod numbering;
+mod pinned;
 mod preprocessor;
 mod shader;
 mod source;
@@ -18,6 +19,7 @@ pub(crate) mod text;
 
 pub use access::Access;
 pub(crate) use loader::{read_file, read_saved_file};
+pub(crate) use pinned::PinnedFiles;
 pub use shader::Shader;
 pub(crate) use source::{Edit, Source, SourceFile};
 

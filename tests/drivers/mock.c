@@ -7,6 +7,7 @@
 //   MOCK_RESET=N       the GPU is reset in dispatch N. As on Mesa, glGetError does not tell
 //   MOCK_IMPORT_FAILS  glImportMemoryFdEXT raises an error, and leaves the descriptor to its caller
 //   MOCK_PAGES_LOST    copies into an imported buffer are dropped, with no error
+//   MOCK_SAVE=COMMAND  runs once, as an editor might save, while a shader with `saves_now` compiles
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -145,6 +146,18 @@ static unsigned get_reset_status(void) {
     return GUILTY_CONTEXT_RESET;
 }
 
+// A slow compiler.
+
+static void shader_source(unsigned shader, int count, const char **texts, const int *lengths) {
+    static bool has_saved;
+    size_t length = lengths ? (size_t)lengths[0] : strlen(texts[0]);
+    if (!has_saved && memmem(texts[0], length, "saves_now", strlen("saves_now"))) {
+        has_saved = true;
+        if (system(getenv("MOCK_SAVE")) != 0) abort();
+    }
+    REAL("glShaderSource", shader_source)(shader, count, texts, lengths);
+}
+
 static void *get_proc_address(const char *name) {
     static const struct {
         const char *variable, *name;
@@ -165,6 +178,7 @@ static void *get_proc_address(const char *name) {
         {"MOCK_BLOCK_BYTES", "glGetInteger64v", get_integer_64},
         {"MOCK_RESET", "glDispatchCompute", dispatch},
         {"MOCK_RESET", "glGetGraphicsResetStatus", get_reset_status},
+        {"MOCK_SAVE", "glShaderSource", shader_source},
     };
     for (size_t i = 0; i < sizeof mocks / sizeof *mocks; i++) {
         if (getenv(mocks[i].variable) && strcmp(name, mocks[i].name) == 0) return mocks[i].function;

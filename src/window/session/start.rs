@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use super::Session;
 use crate::gl::Programs;
+use crate::glsl::PinnedFiles;
 use crate::lab::{Frame, Launch, Player, Recipe, View};
 use crate::user_shader::ShaderDemo;
 use crate::window::findings::BackgroundCheck;
@@ -83,6 +84,7 @@ impl Session<'_> {
 
     pub(super) fn start(&mut self, launch: Launch, reason: StartReason) -> Result<()> {
         let started = Instant::now();
+        let _files = PinnedFiles::new();
         let is_playing = self.menu.is_playing(&launch);
         self.messages.report_hazards(self.gpu.take_hazards(), &self.calls);
         self.programs.collect(&self.gpu);
