@@ -134,6 +134,27 @@ fn integers_points_and_shadertoy_draw_the_same() {
     });
 }
 
+/// Mesa's compiler moves the load of `other` past a bare `barrier()`.
+#[test]
+fn a_load_stays_ahead_of_its_barrier() {
+    let waits = ["barrier();", "WAIT;", "if (true) barrier(void); else return;"];
+    waits.par_iter().for_each(|wait| {
+        let text = format!(
+            "#version 430\nlayout(local_size_x = 32) in;\n#define WAIT barrier()\n\
+             buffer Out {{ uint swapped[32]; }}; shared uint tile[32];\n\
+             void main() {{ uint i = gl_LocalInvocationIndex; tile[i] = i;\n\
+             memoryBarrierShared();\nbarrier(); // Filled.\n\
+             uint other = tile[i ^ 16u]; {wait} tile[i] = other;\n\
+             barrier(); // Swapped.\nswapped[i] = tile[i]; }}"
+        );
+        let (folder, target) = (folder_with(&[("a.comp", &text)]), "a.comp --groups 1");
+        require_the_same(&folder, target, build_c(&folder, target), "Out");
+        let shader = folder.read("c/shaders/a.comp");
+        assert!(shader.contains("\nbarrier(); // Filled."), "{shader}");
+        assert!(shader.contains("\nmemoryBarrierShared(); barrier(); // Swapped."), "{shader}");
+    });
+}
+
 #[test]
 fn each_barrier_is_needed_and_says_why() {
     let folder = Folder::new();

@@ -11,6 +11,7 @@ mod declarations;
 mod draws;
 mod host;
 mod lines;
+mod mesa_barrier;
 mod names;
 mod printf;
 mod resources;

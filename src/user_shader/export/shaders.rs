@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::declarations::{self, Qualifier};
 use super::names::{Names, plain_text};
-use super::{cannot_export, printf};
+use super::{cannot_export, mesa_barrier, printf};
 use crate::Result;
 use crate::gl::Gpu;
 use crate::gl::reflection::{Block, Slot};
@@ -144,6 +144,7 @@ fn edited_stage(text: &Rc<ShaderText>, qualifiers: &[Qualifier]) -> Rc<ShaderTex
         edits.extend(start.map(|start| (start..start + OUR_MACRO.len(), String::new())));
     }
     edits.extend(printf::removed(&text.source));
+    edits.extend(mesa_barrier::guards(&text.source));
     text.edited(edits)
 }
 
