@@ -110,17 +110,23 @@ impl ShaderDemo {
         self.repeat_last_frame(gpu, frame)
     }
 
-    /// Redraws a paused shader with the settings of `frame`, unless that would advance its state.
-    pub(crate) fn show_settings(&mut self, gpu: &Gpu, frame: &Frame) -> Result<()> {
-        if self.machine.has_state() || frame.index == 0 {
+    /// Runs a paused shader again, unless that would advance its state: for new input, or because
+    /// it is paused before its first frame and would be black.
+    pub(crate) fn repaint(&mut self, gpu: &Gpu, frame: &Frame, has_new_input: bool) -> Result<()> {
+        if self.machine.has_state() {
+            return Ok(());
+        }
+        self.prepare(gpu, frame, false)?;
+        if !has_new_input && self.machine.frames_run > 0 {
             return Ok(());
         }
         self.follow_mouse(frame);
         self.repeat_last_frame(gpu, frame)
     }
 
+    /// If there has been none, it runs the first.
     fn repeat_last_frame(&mut self, gpu: &Gpu, frame: &Frame) -> Result<()> {
-        self.machine.step(gpu, &Frame { index: frame.index - 1, ..frame.clone() })
+        self.machine.step(gpu, &Frame { index: frame.index.saturating_sub(1), ..frame.clone() })
     }
 
     /// Applies any change of constants or of picture size. Returns true if the set-up passes ran.

@@ -48,6 +48,29 @@ fn every_way_of_saving_any_file_reloads_a_paused_window() {
 }
 
 #[test]
+fn a_shader_with_no_state_is_shown_when_paused_before_its_first_frame() {
+    let desktop = Desktop::new();
+    let save = |red: u8| {
+        let levels = format!("{red}, level, 10 + iFrame");
+        desktop.folder.write("a.comp", flat("uniform int iFrame, level = 5;", &levels));
+    };
+    save(1);
+    let app = desktop.open("a.comp --size 200x300");
+    desktop.xdotool("key space period period BackSpace");
+    desktop.wait_for_colour([1, 5, 10]);
+    save(2);
+    desktop.wait_for_colour([2, 5, 10]);
+    let (x, y) = desktop.wait_for_patch("the field", FIELD, 0);
+    desktop.click((x + 10, y + 8));
+    desktop.xdotool("key ctrl+a 7 Return");
+    desktop.wait_for_colour([2, 7, 10]);
+    // Showing that frame did not take it: these are frames 0 and 1.
+    desktop.xdotool("key period period");
+    desktop.wait_for_colour([2, 7, 11]);
+    desktop.quit_with(app, 0);
+}
+
+#[test]
 fn a_race_is_shown_after_the_save_that_makes_it() {
     let desktop = Desktop::new();
     let mirrored = |wait: &str| {

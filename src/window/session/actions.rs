@@ -155,7 +155,8 @@ impl Session<'_> {
         }
         self.player.retune(&launch.settings)?;
         self.menu.play(launch);
-        self.repeat_paused_shader()?;
+        self.has_unseen_input = true;
+        self.repaint_paused_shader()?;
         // This clears the error of a refused value, but not that of a broken save.
         self.needs_drawing = true;
         self.messages.error = self.reloader.error().map(Error::to_string);

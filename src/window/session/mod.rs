@@ -35,7 +35,7 @@ pub(super) struct Session<'a> {
     is_paused: bool,
     /// The picture no longer shows the demo's state.
     needs_drawing: bool,
-    /// The view has moved, or the mouse has been dragged, since the last step.
+    /// A setting or the view has changed, or the mouse has been dragged, since the last step.
     has_unseen_input: bool,
     /// A paused demo has been drawn once more at rest, since some draw coarsely while they move.
     has_settled: bool,
@@ -268,9 +268,7 @@ impl<'a> Session<'a> {
                 self.gpu.observe(|| self.gpu.fence_sync().map(|fence| fence.wait()))?;
             }
         }
-        if std::mem::take(&mut self.has_unseen_input) {
-            self.repeat_paused_shader()?;
-        }
+        self.repaint_paused_shader()?;
         self.draw(steps > 0)?;
         self.record(steps)?;
         self.in_flight = Some(self.gpu.fence_sync()?);
@@ -281,10 +279,11 @@ impl<'a> Session<'a> {
     }
 
     /// A compute pass sees the settings, the view and the mouse only when it runs.
-    fn repeat_paused_shader(&mut self) -> Result<()> {
+    fn repaint_paused_shader(&mut self) -> Result<()> {
+        let has_new_input = std::mem::take(&mut self.has_unseen_input);
         let frame = self.player.frame.clone();
         match self.player.demo_mut::<ShaderDemo>() {
-            Some(shader) if self.is_paused => shader.show_settings(&self.gpu, &frame),
+            Some(shader) if self.is_paused => shader.repaint(&self.gpu, &frame, has_new_input),
             _ => Ok(()),
         }
     }
