@@ -183,7 +183,8 @@ impl Worker<'_> {
         if taken.is_empty() || taken.count() == lanes.count() {
             return self.run(blocks[usize::from(taken.is_empty())], lanes);
         }
-        let (sides, mut ends) = ([taken, lanes.without(&taken)], [taken, lanes.without(&taken)]);
+        let sides = [taken, lanes.without(&taken)];
+        let mut ends = sides;
         for side in (0..2).filter(|&side| !blocks[side].is_empty()) {
             let divergences = self.flow.divergences.len();
             self.flow.leave(sides[1 - side], site, EndOf::Branch);

@@ -71,6 +71,8 @@ struct Event {
 }
 
 /// The interpreter. It runs one group after another and collects their faults. Each thread has one.
+// Workers lie side by side, and two threads that share a cache line stall each other.
+#[repr(align(128))]
 pub(super) struct Worker<'a> {
     job: &'a Job<'a>,
     all: Lanes,

@@ -6,6 +6,7 @@
 //! too.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::lanes::MAX_LANES;
 use super::ordering::{MemoryKind, Order, Ordering};
@@ -189,7 +190,8 @@ impl Shadow {
         let stores = &mut self.stores[..];
         let loads = &mut self.loads[..];
         let atomics = &self.atomics[..];
-        QuickShadow { stores, loads, atomics, access, last_barrier: ordering.last_barrier }
+        let instruction = SharedInstruction { access, last_barrier: ordering.last_barrier };
+        QuickShadow { stores, loads, atomics, instruction }
     }
 
     pub(super) fn load(&mut self, cell: usize, current: &CurrentAccess) -> Conflict {
@@ -294,52 +296,85 @@ impl Shadow {
     }
 }
 
-/// Each method records a clearly ordered access and returns true, or returns false to leave it to
-/// [`Shadow`].
+/// Each method records clearly ordered accesses and returns true, or returns false to leave them to
+/// [`Shadow`]. To record an access twice does no harm.
 pub(super) struct QuickShadow<'a> {
     stores: &'a mut [Access],
     loads: &'a mut [[Access; 2]],
     atomics: &'a [[Access; 2]],
+    instruction: SharedInstruction,
+}
+
+impl QuickShadow<'_> {
+    #[inline(always)]
+    pub(super) fn load(&mut self, cell: usize, lane: usize) -> bool {
+        self.follows_atomics(cell)
+            && self.instruction.load(self.stores[cell], &mut self.loads[cell], lane)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&mut self, cell: usize, lane: usize) -> bool {
+        self.follows_atomics(cell)
+            && self.instruction.store(&mut self.stores[cell], &self.loads[cell], lane)
+    }
+
+    /// Each lane loads the cell after its neighbour's.
+    pub(super) fn load_row(&mut self, cells: Range<usize>, lanes: Range<usize>) -> bool {
+        let mut row = self.stores[cells.clone()].iter().zip(&mut self.loads[cells]).zip(lanes);
+        self.atomics.is_empty()
+            && row.all(|((&store, loads), lane)| self.instruction.load(store, loads, lane))
+    }
+
+    pub(super) fn store_row(&mut self, cells: Range<usize>, lanes: Range<usize>) -> bool {
+        let mut row = self.stores[cells.clone()].iter_mut().zip(&self.loads[cells]).zip(lanes);
+        self.atomics.is_empty()
+            && row.all(|((store, loads), lane)| self.instruction.store(store, loads, lane))
+    }
+
+    #[inline(always)]
+    fn follows_atomics(&self, cell: usize) -> bool {
+        self.atomics.get(cell).is_none_or(|it| it[0].time < self.instruction.last_barrier)
+    }
+}
+
+/// One load or store of shared memory, which every lane makes at the same time.
+#[derive(Clone, Copy)]
+struct SharedInstruction {
     /// The access as lane 0 would make it.
     access: Access,
     last_barrier: u32,
 }
 
-impl QuickShadow<'_> {
+impl SharedInstruction {
     #[inline(always)]
-    fn follows(&self, earlier: Access, lane: usize) -> bool {
+    fn by(self, lane: usize) -> Access {
+        Access { packed: self.access.packed + lane as u32, ..self.access }
+    }
+
+    #[inline(always)]
+    fn follows(self, earlier: Access, lane: usize) -> bool {
         earlier.time < self.last_barrier || earlier.lane() == lane
     }
 
     #[inline(always)]
-    fn follows_writes(&self, cell: usize, lane: usize) -> bool {
-        self.follows(self.stores[cell], lane)
-            && self.atomics.get(cell).is_none_or(|it| it[0].time < self.last_barrier)
-    }
-
-    #[inline(always)]
-    pub(super) fn load(&mut self, cell: usize, lane: usize) -> bool {
-        if !self.follows_writes(cell, lane) {
+    fn load(self, store: Access, [newer, older]: &mut [Access; 2], lane: usize) -> bool {
+        if !self.follows(store, lane) {
             return false;
         }
-        let newer = self.loads[cell][0];
-        let follows_own_store = self.stores[cell].time >= self.last_barrier;
-        if !self.follows(newer, lane) {
-            self.loads[cell][1] = newer;
+        if !self.follows(*newer, lane) {
+            *older = *newer;
         }
-        self.loads[cell][0] = Access { packed: self.access.packed + lane as u32, ..self.access }
-            .flagged(follows_own_store);
+        let follows_own_store = store.time >= self.last_barrier;
+        *newer = self.by(lane).flagged(follows_own_store);
         true
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, cell: usize, lane: usize) -> bool {
-        let [newer, older] = self.loads[cell];
-        let is_ordered = self.follows_writes(cell, lane)
-            && self.follows(newer, lane)
-            && self.follows(older, lane);
+    fn store(self, store: &mut Access, &[newer, older]: &[Access; 2], lane: usize) -> bool {
+        let is_ordered =
+            self.follows(*store, lane) && self.follows(newer, lane) && self.follows(older, lane);
         if is_ordered {
-            self.stores[cell] = Access { packed: self.access.packed + lane as u32, ..self.access };
+            *store = self.by(lane);
         }
         is_ordered
     }

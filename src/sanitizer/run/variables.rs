@@ -1,5 +1,7 @@
 //! Loads and stores in local arrays and shared variables, where a value keeps its taint.
 
+use std::ops::Range;
+
 use super::addresses::INVALID;
 use super::lanes::Lanes;
 use super::ordering::MemoryKind;
@@ -124,6 +126,13 @@ impl Worker<'_> {
         let taints = &self.shared_taints[..];
         let mut shadow = self.shared_shadow.quick(&self.ordering, from.site);
         let mut rest = Vec::new();
+        if let Some(row) = row_of(addresses, offset, lanes, values.len())
+            && taints[row.clone()].iter().fold(true, |all, &taint| all & (taint == Taint::NONE))
+            && shadow.load_row(row.clone(), lanes.span())
+        {
+            to[lanes.span()].copy_from_slice(&values[row]);
+            return rest;
+        }
         for lane in lanes.iter() {
             let at = addresses[lane] as usize + offset as usize;
             if taints.get(at) == Some(&Taint::NONE) && shadow.load(at, lane) {
@@ -147,6 +156,14 @@ impl Worker<'_> {
             let mut rest = Vec::new();
             let stored = &source.values[..];
             let is_plain = !records && source.taints.is_empty();
+            if let Some(row) = row_of(addresses, word.offset, lanes, values.len())
+                && is_plain
+                && shadow.store_row(row.clone(), lanes.span())
+            {
+                values[row.clone()].copy_from_slice(&stored[lanes.span()]);
+                taints[row].fill(Taint::NONE);
+                continue;
+            }
             for lane in lanes.iter() {
                 let at = addresses[lane] as usize + word.offset as usize;
                 if is_plain && at < values.len() && shadow.store(at, lane) {
@@ -176,4 +193,16 @@ impl Worker<'_> {
         self.cost += 6 * (from.len() * lanes.count()) as u64;
         self.record_events(events, Action::Store, to.site);
     }
+}
+
+/// The words that the lanes access, if they are side by side and in order, as in `tile[own]`, and
+/// all among the first `words`.
+fn row_of(addresses: &[u32], offset: u32, lanes: &Lanes, words: usize) -> Option<Range<usize>> {
+    let addresses = &addresses[lanes.span()];
+    let start = *addresses.first()? as usize + offset as usize;
+    let row = start..start + addresses.len();
+    // With no early exit, the loop is vectorised.
+    let pairs = addresses.iter().zip(&addresses[1..]);
+    let is_in_order = || pairs.fold(true, |all, (a, b)| all & (b.wrapping_sub(*a) == 1));
+    (lanes.is_dense() && row.end <= words && is_in_order()).then_some(row)
 }
