@@ -50,6 +50,14 @@ fn races_between_work_groups() {
 }
 
 #[test]
+fn a_shared_array_is_cleared_while_atomics_still_update_it() {
+    let body = "shared uint bins[16]; void main() { bins[lane] = 0u; barrier();
+        atomicAdd(bins[15u - lane], 1u); «¦barrier();»
+        bins[lane] = 0u; barrier(); if (i < 40u) values[i] = float(bins[0]); }";
+    finds(twins(LINE, body), "error race", &[6, 7]).says("`bins");
+}
+
+#[test]
 fn an_append_is_accepted_on_request_and_is_still_checked() {
     let append = "void main() { if (i % 2u == 1u) values[atomicAdd(total, 1u)] = float(i); }";
     run(LINE, append, "--verify").exits(1).says("--any-order Data");
