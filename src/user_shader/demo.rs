@@ -124,7 +124,7 @@ impl ShaderDemo {
         self.repeat_last_frame(gpu, frame)
     }
 
-    /// If there has been none, it runs the first.
+    /// Runs frame 0 if no frame has been taken yet.
     fn repeat_last_frame(&mut self, gpu: &Gpu, frame: &Frame) -> Result<()> {
         self.machine.step(gpu, &Frame { index: frame.index.saturating_sub(1), ..frame.clone() })
     }

@@ -318,7 +318,7 @@ impl QuickShadow<'_> {
             && self.instruction.store(&mut self.stores[cell], &self.loads[cell], lane)
     }
 
-    /// Each lane loads the cell after its neighbour's.
+    /// Consecutive lanes load consecutive cells.
     pub(super) fn load_row(&mut self, cells: Range<usize>, lanes: Range<usize>) -> bool {
         let mut row = self.stores[cells.clone()].iter().zip(&mut self.loads[cells]).zip(lanes);
         self.atomics.is_empty()

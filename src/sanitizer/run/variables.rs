@@ -156,8 +156,8 @@ impl Worker<'_> {
             let mut rest = Vec::new();
             let stored = &source.values[..];
             let is_plain = !records && source.taints.is_empty();
-            if let Some(row) = row_of(addresses, word.offset, lanes, values.len())
-                && is_plain
+            if is_plain
+                && let Some(row) = row_of(addresses, word.offset, lanes, values.len())
                 && shadow.store_row(row.clone(), lanes.span())
             {
                 values[row.clone()].copy_from_slice(&stored[lanes.span()]);
@@ -195,14 +195,14 @@ impl Worker<'_> {
     }
 }
 
-/// The words that the lanes access, if they are side by side and in order, as in `tile[own]`, and
-/// all among the first `words`.
-fn row_of(addresses: &[u32], offset: u32, lanes: &Lanes, words: usize) -> Option<Range<usize>> {
+/// The words that the lanes access, if those are consecutive, as in `tile[own]`, and all within the
+/// `length` of shared memory.
+fn row_of(addresses: &[u32], offset: u32, lanes: &Lanes, length: usize) -> Option<Range<usize>> {
     let addresses = &addresses[lanes.span()];
     let start = *addresses.first()? as usize + offset as usize;
     let row = start..start + addresses.len();
     // With no early exit, the loop is vectorised.
     let pairs = addresses.iter().zip(&addresses[1..]);
     let is_in_order = || pairs.fold(true, |all, (a, b)| all & (b.wrapping_sub(*a) == 1));
-    (lanes.is_dense() && row.end <= words && is_in_order()).then_some(row)
+    (lanes.is_dense() && row.end <= length && is_in_order()).then_some(row)
 }

@@ -281,10 +281,13 @@ impl<'a> Session<'a> {
     /// A compute pass sees the settings, the view and the mouse only when it runs.
     fn repaint_paused_shader(&mut self) -> Result<()> {
         let has_new_input = std::mem::take(&mut self.has_unseen_input);
+        if !self.is_paused {
+            return Ok(());
+        }
         let frame = self.player.frame.clone();
         match self.player.demo_mut::<ShaderDemo>() {
-            Some(shader) if self.is_paused => shader.repaint(&self.gpu, &frame, has_new_input),
-            _ => Ok(()),
+            Some(shader) => shader.repaint(&self.gpu, &frame, has_new_input),
+            None => Ok(()),
         }
     }
 
